@@ -50,6 +50,10 @@ class Packing:
         x[self._places] = rows
         return x.reshape(*self._padded.shape, -1)
 
+    def join(self, by_time: dict[int, Array]) -> Array:
+        """Each time's rows -> (tokens, size)"""
+        return np.concatenate([by_time[t] for t in range(len(self.steps))])
+
     def room_for_states(self, a0: Array) -> Array:
         """(tokens + batch, size), with the starting states filled in."""
         a = np.empty((self._tokens + len(a0), a0.shape[1]), a0.dtype)

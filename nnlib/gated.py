@@ -42,7 +42,7 @@ def lstm(
             dz_o = da * tanh_c * o * (1 - o)
             dz = _join(dz_i, dz_f, dz_n, dz_o)
             dc_prev = dc_all * f  # the path without a matrix: why it fades so slowly
-            return dz, dz, _join(np.zeros_like(da), dc_prev)
+            return dz, dz, _join(np.zeros(da.shape, da.dtype), dc_prev)
 
         return _join(a, c), backward
 
@@ -60,8 +60,8 @@ def gru(
     a0 (batch, units) -> a (batch, time, units)
     """
 
-    def gru_step(z: Array, from_a: Array, a_prev: Array, b_na: Array) -> tuple[Array, Backward]:
-        z_r, z_u, z_n = _split(z, 3)  # here z is only x⟨t⟩ W_ax + b
+    def gru_step(from_x: Array, from_a: Array, a_prev: Array) -> tuple[Array, Backward]:
+        z_r, z_u, z_n, b_na = _split(from_x, 4)  # here z is only the word's part
         from_r, from_u, from_n = _split(from_a, 3)  # a_prev times W_ra, W_ua and W_na
         r, u = sigmoid(z_r + from_r), sigmoid(z_u + from_u)
         h = from_n + b_na
@@ -74,7 +74,7 @@ def gru(
             dz_r = dz_n * h * r * (1 - r)
             dh = dz_n * r
             da_direct = da * u  # the path without a matrix. `scan` adds the three through W_aa.
-            return _join(dz_r, dz_u, dz_n), _join(dz_r, dz_u, dh), da_direct, dh.sum(axis=0)
+            return _join(dz_r, dz_u, dz_n, dh), _join(dz_r, dz_u, dh), da_direct
 
         return a, backward
 

@@ -48,43 +48,42 @@ def scan(
 
     step(from_x, from_a, a_prev) -> a, backward is an operation on one time of a batch:
     from_x = x⟨t⟩ W_ax + b and from_a = a⟨t-1⟩ W_aa are (batch, gates · units). If b is longer,
-    each further (units,) of it is one more argument. In a wider state, W_aa reads the first
+    so is from_x, which then ends in the rest of b. In a wider state, W_aa reads the first
     `units` entries. The rest is as for `rnn`; a cell's `@cell_shapes` checks the arrays.
     """
     at_least(1, truncate=truncate)
     packing, (units, width) = packing_of(mask, *x.shape[:2]), W_aa.shape
-    b_x, b_own = b[:width], [b[k : k + units] for k in range(width, len(b), units)]
     x_rows, a = packing.pack(x), packing.room_for_states(a0)  # a row for each real token
 
-    from_x = x_rows @ W_ax  # it waits for no state, so one product serves all times
-    from_x += b_x
+    from_x = b[None].repeat(len(x_rows), axis=0)
+    from_x[:, :width] += x_rows @ W_ax  # it waits for no state, so one product serves all times
     a_read, step_backwards = a[:, :units], []
     for now, before in packing.steps:  # for t = 1 ... time: the rows of t, and those of t - 1
         from_a = a_read[before].dot(W_aa)  # on small matrices, .dot is a faster @
-        a[now], step_backward = step(from_x[now], from_a, a[before], *b_own)
+        a[now], step_backward = step(from_x[now], from_a, a[before])
         step_backwards.append(step_backward)
     states, unpack_backward = packing.unpack_states(a)
 
     def backward(d_states: Array) -> tuple[Array, ...]:
         da = unpack_backward(d_states)  # begins as e: what the layer above sends to each time
-        dz, d_from_a = np.empty((2, len(x_rows), width), a.dtype)  # in `rnn`, both are δ
-        da_read, W_aa_T, db_each_time = da[:, :units], W_aa.T.copy(), []
+        da_read, W_aa_T = da[:, :units], W_aa.T.copy()
+        dz, d_from_a = {}, {}  # by time. In `rnn`, both are δ.
         for t in reversed(range(len(packing.steps))):
             now, before = packing.steps[t]
-            dz[now], d_from_a[now], da_direct, *db_own = step_backwards[t](da[now])
-            db_each_time.append(db_own)
+            dz[t], d_from_a[t], da_direct = step_backwards[t](da[now])
             if truncate and t > 0 and t % truncate == 0:
                 continue  # no gradient crosses a chunk's border
-            from_next = d_from_a[now].dot(W_aa_T)  # δ⟨t⟩ W_aaᵀ joins e⟨t-1⟩
+            from_next = d_from_a[t].dot(W_aa_T)  # δ⟨t⟩ W_aaᵀ joins e⟨t-1⟩
             da_read[before] += from_next
             if da_direct is not None:  # the path without a matrix, in a cell that has one
                 da[before] += da_direct
 
         # Every time adds its contribution to the same weights: each product sums over all the rows.
-        dW_aa = a.take(packing.previous, axis=0)[:, :units].T @ d_from_a
-        dW_ax = x_rows.T @ dz
-        db_x = np.ones(len(dz), a.dtype) @ dz  # a bias multiplies 1
-        db = np.concatenate([db_x, *map(sum, zip(*db_each_time))], dtype=a.dtype)
-        return packing.unpack(dz @ W_ax.T), da[packing.starts], dW_ax, dW_aa, db
+        dW_aa = a.take(packing.previous, axis=0)[:, :units].T @ packing.join(d_from_a)
+        dz_rows = packing.join(dz)
+        dW_ax = x_rows.T @ dz_rows[:, :width]
+        db = np.ones(len(x_rows), a.dtype) @ dz_rows  # a bias multiplies 1
+        dx = packing.unpack(dz_rows[:, :width] @ W_ax.T)
+        return dx, da[packing.starts], dW_ax, dW_aa, db
 
     return states, backward

@@ -1030,9 +1030,9 @@ The [glossary](glossary.ipynb) lists this lesson's terms, with their names in Py
 |---|---|
 | $z^{\langle t\rangle}$ and $a^{\langle t\rangle}$ | `z` and `a` in `rnn_step`, from the products `from_x` and `from_a` in `scan` |
 | $e^{\langle t\rangle} + \delta^{\langle t+1\rangle} W_{aa}^\top$ | `da` in the `backward` of `scan`. It starts as $e$, and `from_next` is added to it. |
-| $\delta^{\langle t\rangle}$ | `dz` in the `backward` of `rnn_step`. `scan` receives it twice, as `dz` and `d_from_a`. |
-| The sums of the contributions | `dW_aa`, `dW_ax` and `db_x`, after the loop. One product adds up all times. |
-| What is sent below | `dz @ W_ax.T`, in the last line of that `backward` |
+| $\delta^{\langle t\rangle}$ | `dz` in the `backward` of `rnn_step`. `scan` receives it twice, as `dz[t]` and `d_from_a[t]`. |
+| The sums of the contributions | `dW_aa`, `dW_ax` and `db`, after the loop. One product adds up all times. |
+| What is sent below | `dx`, at the end of that `backward` |
 | A chunk's border | The test of `t % truncate` in the backward loop |
 | The forward recursion | `forward_recursion`, in `nnlib/sensitivities.py` |
 

@@ -1066,7 +1066,7 @@ r"""
 
 The [glossary](glossary.ipynb) lists this lesson's terms, with their names in PyTorch.
 
-**In the library.** You can now read `nnlib/gated.py`: run `nnlib.lstm??` or `nnlib.gru??` in a new cell. Each holds one step and its `backward`. The loop over time is lesson 13's `scan`, which also multiplies by $W_{ax}$ and $W_{aa}$. It hands each step `from_x`, which is $x^{\langle t\rangle} W_{ax} + b$, and `from_a`, which is $a^{\langle t-1\rangle} W_{aa}$. The GRU's step calls the first one `z`, as section 5 did. Its $b_{na}$ is stored as a fourth block of `b`.
+**In the library.** You can now read `nnlib/gated.py`: run `nnlib.lstm??` or `nnlib.gru??` in a new cell. Each holds one step and its `backward`. The loop over time is lesson 13's `scan`, which also multiplies by $W_{ax}$ and $W_{aa}$. It hands each step `from_x`, which is $x^{\langle t\rangle} W_{ax} + b$, and `from_a`, which is $a^{\langle t-1\rangle} W_{aa}$. In the GRU's step, `from_x` is section 5's $z$, followed by $b_{na}$, which is stored as a fourth block of `b`.
 
 | In this lesson | In the source |
 |---|---|
