@@ -382,7 +382,7 @@ We count on 2,487 sentences from a small grammar, such as *why are the shy cows 
 
 <details><summary>Answer</summary>
 
-No. If we smooth by adding $\alpha$, it falls until $n = 3$, and then rises. There are up to $V^{n-1}$ histories, so each is seen less and less often, and more and more of the dev set's n-grams are new. This is **data sparsity**. Discounting falls back on shorter histories, so it does little harm there, but it also gains almost nothing after $n = 4$.
+No. If we smooth by adding $\alpha$, it falls until $n = 3$, and then rises. There are up to $V^{n-1}$ histories, so each is seen less and less often, and more and more of the dev set's n-grams are new. This is **data sparsity**. Discounting falls back on shorter histories, so it suffers little from this, but it also gains almost nothing after $n = 4$.
 
 </details>
 """
