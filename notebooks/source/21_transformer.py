@@ -67,7 +67,7 @@ No $c_t$ waits for $c_{t-1}$. So one pass of matrix products gives all $T$ predi
 
 # %% [markdown]
 r"""
-Two symbols differ from lesson 20. The answer $o$ is now $c$, because the block will have an output of its own. And $n$ is the size of a word's vector, since there are as many queries as words.
+Two symbols differ from lesson 20. The answer $o$ is now $c$, because the block will have an output of its own. And $n$ is now the size of a word's vector. The number of queries is $T$, one for each word.
 
 Why three matrices? A word plays three roles. Its query says what it is looking for, its key says how it can be found, and its value is what it hands over. The word *so* looks for an animal, but it is not an animal itself. If queries and keys were the same vectors, each word would mostly find words like itself.
 
@@ -134,12 +134,12 @@ No. A word's key and value depend on the word alone, and not on its place. The q
 
 # %% [markdown]
 r"""
-Here is the argument as one formula. For two word vectors $a$ and $b$, write $s(a, b) = \exp(a W_q \cdot b W_k / \sqrt d)$. Then
+Here is the argument as one formula. For two word vectors $a$ and $b$, write $s(a, b) = a W_q \cdot b W_k / \sqrt d$ for their score. Then
 
 $$
 \begin{aligned}
-c_t &= \sum_{j \le t} \frac{s(x_t, x_j)}{\sum_{i \le t} s(x_t, x_i)}\; x_j W_v && \text{put in } \alpha_{tj} \text{ and } v_j \\
-&= \frac{\sum_{j \le t} s(x_t, x_j)\; x_j W_v}{\sum_{j \le t} s(x_t, x_j)} && \text{the denominator is the same in every term}
+c_t &= \sum_{j \le t} \frac{\exp s(x_t, x_j)}{\sum_{i \le t} \exp s(x_t, x_i)}\; x_j W_v && \text{put in } \alpha_{tj} \text{ and } v_j \\
+&= \frac{\sum_{j \le t} \exp\big(s(x_t, x_j)\big)\; x_j W_v}{\sum_{j \le t} \exp\big(s(x_t, x_j)\big)} && \text{the denominator is the same in every term}
 \end{aligned}
 $$
 
@@ -228,6 +228,8 @@ Heads cost no extra parameters and no extra products: $H$ dot products of size $
 
 # %% [markdown]
 r"""
+With heads, $W_q$, $W_k$ and $W_v$ have the shape $(n, n)$: $d$ columns for each head.
+
 We need no loop over the heads. Your attention accepts any number of axes in front, so the heads can be one more such axis, like the batch.
 
 ### Exercise (warm-up): split into heads
