@@ -679,7 +679,7 @@ $$\frac{\partial}{\partial W_{jk}} \sum_i \operatorname{loss}^{(i)} = \sum_i x^{
 
 Here $\operatorname{loss}^{(i)}$ is the loss of example $i$, and its slope for $s_k$ is `d_scores[i, k]`. So the first sum is entry $(j, k)$ of `x.T @ d_scores`, a product of shapes (features, batch) and (batch, labels). The second is entry $k$ of `d_scores.sum(axis=0)`.
 
-**Gradient descent** multiplies each gradient by a small number, the **learning rate**, and subtracts the result from the parameters. Then it computes the new gradients, and repeats.
+**Gradient descent** multiplies each gradient by a small number, the **learning rate** $\eta$ (eta), and subtracts the result from the parameters. Then it computes the new gradients, and repeats.
 """
 
 # %% [markdown]
@@ -856,7 +856,7 @@ r"""
 r"""
 ## Practice on paper
 
-Work these problems by hand. Put each answer in place of its `...`, as in `2.5` or `[1, -3]`, and run the cell to have it checked. For a new problem, change the 1 to any other number.
+Work these problems by hand. Put each answer in place of its `...`, as in `2.5`, `3/4` or `[1, -3]`, and run the cell to have it checked. For a new problem, change the 1 to any other number.
 """
 
 # %%
