@@ -504,7 +504,7 @@ assert np.allclose(borders[0], visited[0], rtol=0, atol=1e-12)
 
 # %% [markdown]
 r"""
-Those figures showed the first of our five taggers. Here are all five, with *to* replaced by *with*. In each one, the probability that *Jordan* is a person rises, and the change fades along the sentence. But the size of the rise depends on the random start. It is not always enough to make *person* the tagger's choice. Likewise, not every random start gives a tagger that guesses *Ouagadougou* right.
+Those figures showed the first of our five taggers. Here are all five, with *to* replaced by *with*. In each one, the probability that *Jordan* is a person rises, and the change fades along the sentence. But the size of the rise depends on the random start. It is not always enough to make *person* the tagger's choice. All five guess that *Ouagadougou* is a location, but a tagger from another random start may not.
 """
 
 

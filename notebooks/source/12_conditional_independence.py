@@ -319,6 +319,8 @@ This excess is the **KL divergence**, $\operatorname{KL}(P \,\Vert\, q)$. It is 
 r"""
 Why does $q$ sum to *at most* 1? Our sums leave out the outcomes that never happen, and the model may have given those some probability. The letters KL stand for Kullback and Leibler.
 
+If you look back at lesson 04's cross-entropy, note that its $q$ is the truth. Here $q$ is the model.
+
 As a check, we try 100,000 random models on one $P$, and keep the best.
 """
 
@@ -933,6 +935,8 @@ Feeding in the tags makes prediction harder. A new sentence has no gold tags, so
 On *Florence*, the one-word tagger cannot get below $\log 2$, while the left-to-right tagger reaches 0. But we made that puzzle for the purpose. So let us compare the two on the course's model-written tagged sentences, whose floors we do not know.
 
 `figures.scores_on_test` trains a tagger like that of lesson 11, for up to 20 epochs, and keeps the epoch with the lowest validation loss. It returns the logits of the test sentences, with their gold tags and their mask. With `memory=False` it multiplies $W_{aa}$ by 0, and changes nothing else.
+
+The ± below measures only the luck of the random start. Every net is tested on the same sentences, so unlike the standard error of [lab 09](09_lab_sentiment.ipynb), it leaves out the luck of the sample.
 """
 
 # %%
@@ -978,7 +982,7 @@ r"""
 ## What to remember
 
 - A tagger's negative log-likelihood is the log loss, added up over sentences and times. We divide it, and its gradient, by the number of real tokens.
-- A loss is an entropy plus a KL divergence. Training can remove only the second.
+- A loss is an entropy plus a KL divergence. Training can lower only the second.
 - A tagger's floor is the conditional entropy of each tag given the tagger's view, summed over time.
 
 | assumption | fails on | its cost is a tag's mutual information with | remedy |
@@ -991,7 +995,7 @@ r"""
 r"""
 ## Practice on paper
 
-Work these problems by hand. Put each answer in place of its `...`, as in `0.5` or `["person", "person"]`, and run the cell to have it checked. For a new problem, change the 1 to any other number.
+Work these problems by hand. Put each answer in place of its `...`, as in `0.5`, `3/4` or `["person", "person"]`, and run the cell to have it checked. Do not round. For a new problem, change the 1 to any other number.
 """
 
 # %%
