@@ -316,7 +316,7 @@ The product does not know that two of its operands are the same node. The 2 in "
 r"""
 Things to try:
 - Go to **step** 5, where the forward pass ends, and step on to 9. Say each contribution before it appears.
-- At step 9, $a$ shows 16+?: one contribution is missing. Step on. With `=` for `+=`, we would get 10, not 26.
+- At step 9, $a$ shows 16+?: one contribution is missing. Step on. The 10 is added to the 16, and does not replace it.
 - Set **a** to −0.5, near the minimum of $f$. The two contributions, −4 and 5, almost cancel.
 """
 

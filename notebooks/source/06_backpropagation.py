@@ -484,7 +484,7 @@ $h^3 = 10^{-7}$ gives $h \approx 0.005$. At $h = 10^{-5}$, the rounding error is
 r"""
 To judge a check, we divide the error by the size of the gradient. If this *relative error* is above $10^{-6}$, we say that the check fails.
 
-Could we train with finite differences, and skip the calculus? They need two forward passes for *each* parameter. With a million parameters, that is two million passes for one step. Backpropagation costs about three.
+Could we train with finite differences, and skip the calculus? They need two forward passes for *each* parameter. With a million parameters, that is two million passes for one step. Backpropagation costs about three passes in all: the forward pass, and two more for the gradients.
 
 ### When a right gradient fails the check
 

@@ -139,7 +139,7 @@ We train a net with 16 hidden units, and so about 12,500 parameters, on 900 sent
 
 <details><summary>Answer</summary>
 
-About nine in ten, depending on the seed. Most sentences have a rare word, or a rare combination of words, by which the net can recognize them. So a low training loss does not show that a model has learned anything true.
+Nearly all: about nine in ten, or more. Most sentences have a rare word, or a rare combination of words, by which the net can recognize them. So a low training loss does not show that a model has learned anything true.
 
 </details>
 """
@@ -977,7 +977,7 @@ The spread follows from the variance. As $r$ goes from 0.5 to 0.8, the factor $r
 
 Why should noise reduce overfitting? In one case we can say exactly. A linear model predicts a number, $s = \sum_j \text{out}_j\, w_j$, where `out` is the input $x$ after inverted dropout. Its loss is the squared error $(s - \text{target})^2$.
 
-Derive the mean of that loss over all masks, as a formula with no randomness left in it. Return that mean, and its gradient with respect to $w$. You know the mean and the variance of each $\text{out}_j$, and the entries are dropped independently.
+Derive the mean of that loss over all masks, as a formula with no randomness left in it. Return that mean, and its gradient with respect to $w$. You know the mean and the variance of each $\text{out}_j$, and the entries are dropped independently. You need two more facts: the variances of independent terms add, and multiplying a term by $w_j$ multiplies its variance by $w_j^2$.
 """
 
 

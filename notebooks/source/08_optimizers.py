@@ -134,12 +134,12 @@ assert np.allclose([etas[slowest.argmin()], slowest.min()], [2 / 101, 99 / 101],
 r"""
 ### The noise of minibatches
 
-So far our gradients were exact. A minibatch gives the true gradient $c \, \theta$ plus some noise, which has mean 0. Then $\theta$ never comes to rest. The gradient pulls it toward 0, and the noise pushes it away again. In the end the two balance, and the variance of $\theta$ is the same before and after a step:
+So far our gradients were exact. A minibatch gives the true gradient $c \, \theta$ plus some noise, which has mean 0 and is independent of $\theta$. Then $\theta$ never comes to rest. The gradient pulls it toward 0, and the noise pushes it away again. In the end the two balance, and the variance of $\theta$ is the same before and after a step:
 
 $$
 \begin{aligned}
 \theta_t &= (1 - \eta c) \, \theta_{t-1} - \eta \cdot \text{noise} && \text{the step, with noise} \\
-\operatorname{Var}[\theta] &= (1 - \eta c)^2 \operatorname{Var}[\theta] + \eta^2 \operatorname{Var}[\text{noise}] && \text{variances add, and factors come out squared} \\
+\operatorname{Var}[\theta] &= (1 - \eta c)^2 \operatorname{Var}[\theta] + \eta^2 \operatorname{Var}[\text{noise}] && \text{independent variances add; factors are squared} \\
 \operatorname{Var}[\theta] &= \frac{\eta^2}{1 - (1 - \eta c)^2} \operatorname{Var}[\text{noise}] && \text{solve for } \operatorname{Var}[\theta] \\
 &= \frac{\eta}{c \, (2 - \eta c)} \operatorname{Var}[\text{noise}] && \text{multiply out the square, and cancel } \eta
 \end{aligned}
@@ -196,7 +196,7 @@ $$
 
 The step is $\eta \, u_t$. So along the floor, where the gradients are steady, momentum acts like SGD with the rate $10 \, \eta$. Across the ravine, where they alternate, it acts like SGD with the rate $0.53 \, \eta$.
 
-The first rate is 19 times the second, which is just what the ravine needs. And we did not have to tell the optimizer which direction is the floor. The signs of the gradients told it.
+The floor gets 19 times the rate of the walls. And we did not have to tell the optimizer which direction is the floor. The signs of the gradients told it.
 """
 
 # %% [markdown]
@@ -900,9 +900,14 @@ picture = figures.race(my_step)
 assert all(figures.standard_lap("plateau", name).J[-1] > 9.9 for name in ("SGD", "momentum"))
 caption = picture.set(course="ravine", rate=0.1).caption
 assert "SGD (η = 0.1): diverges" in caption and "AdaGrad (η = 0.1): misses" in caption
+lap = figures.standard_lap("ravine", "AdaGrad")
+assert lap.rate == 50 and np.allclose(np.abs(lap.path[1] - lap.path[0]), 50)
+assert np.abs(lap.path[2] - lap.path[0]).max() < 0.2 and lap.arrival == 4
 
 # %% [markdown]
 r"""
+In the ravine, AdaGrad's path leaves the picture, but it does not diverge. Its best rate is 50, and its first step moves each parameter by that much. The huge gradients out there go into $G$, which lowers each parameter's rate to suit its own curvature. Step 2 comes back, and step 4 reaches the goal.
+
 The table gives the step at which each optimizer reaches the goal, with its best learning rate. A dash means that it is not there by step 100.
 """
 
