@@ -266,6 +266,8 @@ assert data.source == "corpus" or len(y_dev) == 120
 r"""
 The course's small set has no articles, so it has no such leak. But its five results lie far apart, which shows how little one sample of 120 sentences can tell us.
 
+A file of your own is split by sentence. So if it holds whole articles, *all* of its scores in this lab have the leak, and the two rows above cannot show it.
+
 ## 3. Unseen words
 
 Why does the table miss so many names? There are very many names in the world, and each one is rare. So a name is much less likely than an ordinary word to occur in the training set. A word that does not occur there is called **out of vocabulary** (OOV), or simply *unseen*.
@@ -449,16 +451,17 @@ check("both_directions", both_directions)
 r"""
 ## 5. Training
 
-`nnlib.Tagger` is the net of lessons 11 to 13: embeddings, a recurrent tanh layer and an output layer, trained by BPTT. We chose the hyperparameters below on WikiGold's dev set. They include the dropout of [lesson 07](07_regularization.ipynb). They also truncate BPTT at 100 time steps, which matters only for very long sentences.
+`nnlib.Tagger` is the net of lessons 11 to 13: embeddings, a recurrent tanh layer and an output layer, trained by BPTT. We chose the hyperparameters below on WikiGold's dev set. They include the dropout of [lesson 07](07_regularization.ipynb). They also truncate BPTT at 100 time steps, which matters only for very long sentences. With few sentences, an epoch makes few updates. So a small file of your own gets more epochs, as in lab 09.
 
 One technique is new. With a fixed learning rate, the noise of the minibatches keeps the weights moving around a good value ([lesson 08](08_optimizers.ipynb)). So we save the weights after each epoch in the second half of training, and use their mean, in which much of that noise cancels. This is called **weight averaging**.
 """
 
 # %%
 SETTINGS = dict(embedding_size=[64, 16], units=64, dropout=0.5, word_dropout=0.3, truncate=100)
+longer = int(np.clip(np.round(np.sqrt(1000 / len(y_train))), 1, 6))  # 1 for both of our corpora
 
 
-def fit(seed, x=x_train, *, epochs=12, progress=False, **changes):
+def fit(seed, x=x_train, *, epochs=12 * longer, progress=False, **changes):
     rng, settings = np.random.default_rng(seed), SETTINGS | changes
     model = nnlib.Tagger(sizes, len(labels), rng=rng, dtype=np.float32, **settings)
     steps = dict(optimizer=nnlib.Adam(0.01), epochs=epochs, rng=rng, progress=progress)
@@ -469,6 +472,10 @@ def fit(seed, x=x_train, *, epochs=12, progress=False, **changes):
     ]
     model.params = {name: np.mean([params[name] for params in late], axis=0) for name in late[0]}
     return model
+
+
+# %% tags=["claim"]
+assert data.source == "file" or longer == 1
 
 
 # %%

@@ -114,5 +114,9 @@ def your_sentence(
     data: Dataset | None = None,
 ) -> LiveFigure:
     """A box to type a sentence into, tagged by predict(words). It starts with one like `data`'s."""
-    sentence, *_ = *own_sentences(data).values(), "Benedict lives in Easthampton, Massachusetts."
+    sentence = max(
+        own_sentences(data).values(),
+        key=lambda text: len(set(predict(text.split()))),  # so as not to open on one with no name
+        default="Benedict lives in Easthampton, Massachusetts.",
+    )
     return tagged_sentence(predict, labels=labels, sentence=sentence)
