@@ -1024,7 +1024,7 @@ r"""
 
 The [glossary](glossary.ipynb) lists this lesson's terms, with their names in PyTorch.
 
-**In the library.** You can now read `nnlib/recurrent.py`: run `nnlib.recurrent??` in a new cell. `rnn` holds one step, `rnn_step`. The loop over time is `scan`, which the two recurrent cells of lesson 15 use too. `scan` skips the padding by keeping one row for each real token. So read its `a[now]` as your `a[:, t]`, and its `a[before]` as your `a[:, t - 1]`.
+**In the library.** You can now read `nnlib/recurrent.py`: run `nnlib.recurrent??` in a new cell. `rnn` holds one step, `rnn_step`. The loop over time is `scan`, which the two recurrent cells of lesson 15 use too. `scan` skips the padding by keeping one row for each real token. So read its `a[now]` as your `a[:, t]`, and its `a[before]` as your `a[:, t - 1]`. Some of `scan` matters only in lesson 15. For our layer, `a_read` is all of `a`, `da_read` is all of `da`, `[:, :units]` and `[:, :width]` take every column, and `da_direct` is `None`.
 
 | In this lesson | In the source |
 |---|---|

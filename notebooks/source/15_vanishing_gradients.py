@@ -1068,6 +1068,8 @@ The [glossary](glossary.ipynb) lists this lesson's terms, with their names in Py
 
 **In the library.** You can now read `nnlib/gated.py`: run `nnlib.lstm??` or `nnlib.gru??` in a new cell. Each holds one step and its `backward`. The loop over time is lesson 13's `scan`, which also multiplies by $W_{ax}$ and $W_{aa}$. It hands each step `from_x`, which is $x^{\langle t\rangle} W_{ax} + b$, and `from_a`, which is $a^{\langle t-1\rangle} W_{aa}$. In the GRU's step, `from_x` is section 5's $z$, followed by $b_{na}$, which is stored as a fourth block of `b`.
 
+A step's `backward` returns three gradients, one for each of the step's arguments: `from_x`, `from_a` and the previous state. The LSTM's state is $a$ and $c$ side by side, and `scan` multiplies only the first half, `a_read`, by $W_{aa}$. So the step's third gradient begins with zeros: $a^{\langle t-1\rangle}$ gets all of its share through `from_a`.
+
 | In this lesson | In the source |
 |---|---|
 | The LSTM's four equations | In `lstm_step`, the lines that compute `z`, then `i, f, n, o`, then `c`, and then `a` |
