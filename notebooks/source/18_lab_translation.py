@@ -15,7 +15,7 @@ The lab can run on three kinds of data. The next cell prints which one it found.
 
 - **Tatoeba.** To download it, run `import nnlib.text; nnlib.text.download()` in a new cell, once. Then run the lab again from the top. It computes for about a minute.
 - **The small set.** Without Tatoeba, the lab uses lesson 17's model-written pairs, and is much quicker. Where the two give different results, the text tells you both.
-- **Your own file of pairs.** Put its path between the parentheses of `load_translation` below. The code will still call the two languages `english` and `spanish`.
+- **Your own file of pairs.** Each line holds a sentence, a tab, and its translation. Write `load_translation("my_file.tsv")` below. The code will still call the two languages `english` and `spanish`. A few hundred pairs are enough to run the lab, but too few to learn a language from: section 3 says what to expect.
 """
 
 # %%
@@ -342,11 +342,35 @@ for epoch in nnlib.train(net, x_train, y_train, **settings):
     dev_bleu = bleu(translate(net, dev_sources), dev_references)
     print(f"epoch {epoch.number}:  loss per token {epoch.loss:.2f}   dev BLEU {dev_bleu:4.1f}")
 
+# %% tags=["claim"]
+if data.source == "corpus":
+    few = np.random.default_rng(0).permutation(len(x_train))[:240]
+    few_inputs, few_targets = (
+        [side[i] for i in few] for side in (data.train.inputs, data.train.targets)
+    )
+    few_english, few_spanish = Vocabulary(few_inputs), Vocabulary(few_targets, specials=["<end>"])
+    few_x, few_y = [*map(few_english.encode, few_inputs)], [*map(few_spanish.encode, few_targets)]
+    for few_epochs in (8, 24):
+        rng, adam = np.random.default_rng(0), nnlib.Adam(lr)
+        few_net = EncoderDecoder(
+            len(few_english), len(few_spanish), rng=rng, dtype=np.float32, **wiring | {"units": 64}
+        )
+        few_settings = dict(optimizer=adam, epochs=few_epochs, batch_size=3, rng=rng)
+        for epoch in nnlib.train(few_net, few_x, few_y, **few_settings):
+            adam.lr = lr * min(1, 2 * (1 - epoch.number / few_epochs))
+        written = few_net.predict([*map(few_english.encode, dev_sources)], max_length=limit)
+        assert epoch.loss < 1 and bleu([*map(few_spanish.decode, written)], dev_references) < 6
+
+# %% [markdown]
+r"""
+With a short file of your own, the loss may fall while the dev BLEU stays near 0. The net is then learning its training pairs by heart, and it may lose to the dictionary. Trained on only 240 of Tatoeba's pairs, it scores just a few points, even with three times the epochs. The cure is more pairs. But if your dev BLEU is still rising at the last epoch, raise `epochs`.
+"""
+
 # %% [markdown] tags=["slide"]
 r"""
 ### Read what the trained net wrote
 
-The first translation matches a reference. For the others, decide: is the net wrong, or is it right in a way that no reference has?
+First comes an exact match, if there is one. For the others, decide: is the net wrong, or is it right in a way that no reference has?
 """
 
 # %% tags=["same-slide", "output-only"]
@@ -439,6 +463,8 @@ if data.source != "file":
 # %% [markdown]
 r"""
 On Tatoeba the net scores about 48, and the dictionary about 14. On the small set the net scores above 95. In both cases the gap is many times the ±, so the choice of test sentences cannot explain it. Nobody told the net about gender, word order or the forms of verbs. What it knows of them, it learned by predicting the next word.
+
+With a short file of your own, you may see 0.0 ± 0.0. That means that not one 4-gram matched in the whole test set, so our scorer gives 0 for every draw. The dev scores came from the library's `bleu`, which replaces that count of 0 by a small fraction.
 """
 
 # %% [markdown]
