@@ -116,7 +116,7 @@ def your_sentence(
     """A box to type a sentence into, tagged by predict(words). It starts with one like `data`'s."""
     sentence = max(
         own_sentences(data).values(),
-        key=lambda text: len(set(predict(text.split()))),  # so as not to open on one with no name
+        key=lambda text: len(set(predict(text.split()))) > 1,  # the first in which it finds a name
         default="Benedict lives in Easthampton, Massachusetts.",
     )
     return tagged_sentence(predict, labels=labels, sentence=sentence)
