@@ -55,7 +55,7 @@ def scan(
     packing, (units, width) = packing_of(mask, *x.shape[:2]), W_aa.shape
     x_rows, a = packing.pack(x), packing.room_for_states(a0)  # a row for each real token
 
-    from_x = b[None].repeat(len(x_rows), axis=0)
+    from_x = b[None].repeat(len(x_rows), axis=0)  # b, once for each token
     from_x[:, :width] += x_rows @ W_ax  # it waits for no state, so one product serves all times
     a_read, step_backwards = a[:, :units], []
     for now, before in packing.steps:  # for t = 1 ... time: the rows of t, and those of t - 1
@@ -79,11 +79,11 @@ def scan(
                 da[before] += da_direct
 
         # Every time adds its contribution to the same weights: each product sums over all the rows.
-        dW_aa = a.take(packing.previous, axis=0)[:, :units].T @ packing.join(d_from_a)
-        dz_rows = packing.join(dz)
+        a_prev, dz_rows = a.take(packing.previous, axis=0), packing.join(dz)
+        dW_aa = a_prev[:, :units].T @ packing.join(d_from_a)
         dW_ax = x_rows.T @ dz_rows[:, :width]
         db = np.ones(len(x_rows), a.dtype) @ dz_rows  # a bias multiplies 1
-        dx = packing.unpack(dz_rows[:, :width] @ W_ax.T)
-        return dx, da[packing.starts], dW_ax, dW_aa, db
+        dx, da0 = packing.unpack(dz_rows[:, :width] @ W_ax.T), da[packing.starts]
+        return dx, da0, dW_ax, dW_aa, db
 
     return states, backward
