@@ -48,11 +48,13 @@ def _verdict(part: Part, answer: Any) -> str:
     if len(got) != len(expected) or not all(isinstance(x, str if words else Real) for x in got):
         one, several = ("label in quotes", "labels in quotes") if words else ("number", "numbers")
         form = f"one {one}" if len(expected) == 1 else f"a list of {len(expected)} {several}"
-        return f"{MARKS['failed']} Give {form}."
+        quoted = not words and any(isinstance(x, str) for x in got)
+        return f"{MARKS['failed']} Give {form}{', without quotes' * quoted}."
     if words:
         right = np.array([word.strip().lower() for word in got]) == expected
     else:
-        right = np.isclose(got.astype(float), expected, rtol=0, atol=1e-6)
+        rounding = np.minimum(0.005, np.abs(expected) / 5)  # to two decimals, but never to 0
+        right = np.abs(got.astype(float) - expected) <= rounding + 1e-6
     if right.all():
         return f"{MARKS['passed']} Right."
     first = f" The first wrong entry is number {right.argmin() + 1}." * bool(right.any())

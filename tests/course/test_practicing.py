@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 
 from nnlib.course import practice
@@ -39,13 +40,22 @@ def test_answers_that_were_worked_out_from_the_text_are_right(shown):
     ("answers", "advice"),
     [
         ({"b": 3}, "a list of 3 numbers"),
-        ({"b": "1, 2, 3"}, "a list of 3 numbers"),
+        ({"b": "1, 2, 3"}, "a list of 3 numbers, without quotes"),
+        ({"b": ["1/2", 2, 3]}, "a list of 3 numbers, without quotes"),
         ({"b": [1, [2], None]}, "a list of 3 numbers"),
         ({"c": 0}, "one label in quotes"),
     ],
 )
 def test_an_answer_of_the_wrong_form_is_told_the_right_one(shown, answers, advice):
     assert f"✗ Give {advice}." in shown("linear_scores", 1, **answers)
+
+
+@pytest.mark.parametrize(
+    ("answer", "right"),
+    [(27 / 80, True), (0.338, True), (0.34, True), (0.33, False), (0.3, False), (np.nan, False)],
+)
+def test_an_answer_may_be_rounded_to_two_decimals(shown, answer, right):
+    assert ("✓ Right." in shown("factorized_tagger", 7, b=answer)) == right
 
 
 def test_a_wrong_call_says_what_there_is():

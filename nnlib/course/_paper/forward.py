@@ -195,12 +195,12 @@ def log_loss_step(rng: Random) -> Problem | None:
                 [f"−s_{{y}} + log Z = −log {n[y]} + log 20 = log (20 / {n[y]})"],
             ),
             Part(
-                "Find its gradient ds for the three scores.",
+                "Find its gradient for the three scores. Call it ds.",
                 ds,
                 [f"p, with −1 added at the gold label: {total(p[y], -1)}"],
             ),
             Part(
-                f"Find the word's weights after one step of gradient descent, with η = {eta}.",
+                f"Find the word's weights after one step of gradient descent with learning rate {eta}.",
                 w - eta * x * ds,
                 [
                     f"Their gradient is {x}·ds = {show(x * ds)}.",

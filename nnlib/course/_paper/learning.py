@@ -101,7 +101,9 @@ def proximal_step(rng: Random) -> Problem | None:
         ],
         [
             Part(
-                "Find the penalty.", strength * np.abs(w).sum(), [f"{strength}·({_sum(np.abs(w))})"]
+                "Find λ·Σ|w|.",
+                strength * np.abs(w).sum(),
+                [f"{strength}·({_sum(np.abs(w))})"],
             ),
             Part("Take a step on the loss alone.", u, [f"w − ηd = {show(w)} − {show(d / 2)}"]),
             Part(
@@ -179,9 +181,11 @@ def optimizer_steps(rng: Random) -> Problem | None:
             f"{show(second)} in step 2, whichever optimizer is used. The learning rate is η = {eta}."
         ],
         [
-            Part("Find θ after both steps of SGD.", sgd, [f"{start}({_sum([first, second])})"]),
             Part(
-                f"Find θ after both steps with momentum, β = {beta}. The velocity u starts at 0.",
+                "Find θ after the second step of SGD.", sgd, [f"{start}({_sum([first, second])})"]
+            ),
+            Part(
+                f"Find θ after the second step with momentum, β = {beta}. The velocity u starts at 0.",
                 momentum,
                 [
                     f"u_{{1}} = {show(first)}, and u_{{2}} = {total((beta, first), second)}",
