@@ -21,11 +21,16 @@ def symptoms(exercise: Exercise, done: Sequence[Trial], first: Trial) -> str:
     names = exercise.returns
     finished = [trial for trial in done if trial.run.outputs]
     right = [name for k, name in enumerate(names) if all(k not in t.wrong for t in finished)]
-    noun, verb = ("output", "is") if len(right) == 1 else ("outputs", "are")
-    sentences = [f"Your {noun} {listed(right)} {verb} right."] * bool(right)
-    for k in first.wrong:  # "output" keeps the verb right after a plural name, such as scores
-        sentences.append(f"Your output {names[k]} {_symptom(exercise, k, first, finished)}.")
+    sentences = [f"{_your(right)} {'is' if len(right) == 1 else 'are'} right."] * bool(right)
+    for k in first.wrong:
+        sentences.append(f"{_your([names[k]])} {_symptom(exercise, k, first, finished)}.")
     return " ".join(sentences)
+
+
+def _your(names: Sequence[str]) -> str:
+    """A phrase can stand alone. A variable needs "output", or "scores is" would look wrong."""
+    noun = "" if " " in "".join(names) else "output " if len(names) == 1 else "outputs "
+    return f"Your {noun}{listed(names)}"
 
 
 def _symptom(exercise: Exercise, k: int, first: Trial, finished: Sequence[Trial]) -> str:

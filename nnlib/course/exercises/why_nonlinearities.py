@@ -162,7 +162,7 @@ EXERCISES = [
     Exercise(
         pattern_detector,
         level="core",
-        returns=["output"],
+        returns=["unit's output"],
         observe=_on_every_pattern,
         gives=["w", "b"],
         cases=lambda rng: [

@@ -111,6 +111,14 @@ def test_the_wrong_gate_is_named():
     assert "dz is wrong only in its part for o." in check("lstm_step_backward", answer).message
 
 
+def test_what_is_only_observed_is_not_called_an_output():
+    def answer(a, rate, rng):
+        return nnlib.dropout(a, rate**3, rng)
+
+    message = check("dropout", answer).message
+    assert "Your fraction of entries dropped" in message and "Your output" not in message
+
+
 def test_two_known_mistakes_are_both_named():
     result = check("log_loss", lambda s, y: (right(s, y)[0].mean(), nnlib.softmax(s)))
     assert "one loss per example" in result.message and "only the probabilities" in result.message
