@@ -228,7 +228,7 @@ def right(model, x, y):
 
 # %%
 count = use("naive_bayes", naive_bayes)
-alphas = (1, 0.3, 3, 10)  # the first is the usual choice, and we will call that model "plain"
+alphas = (1, 0.03, 0.3, 3, 10)  # the first is the usual choice, and we will call that model "plain"
 
 bayes, bayes_dev = {}, {}
 for kind, vocabulary in vocabularies.items():

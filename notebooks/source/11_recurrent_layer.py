@@ -753,7 +753,7 @@ r"""
 r"""
 ## Practice on paper
 
-Work this problem by hand. Put each answer in place of its `...`, as in `2.5` or `[1, -3]`, and run the cell to have it checked. For a new problem, change the 1 to any other number.
+Work this problem by hand. Put each answer in place of its `...`, as in `2.5`, `3/4` or `[1, -3]`, and run the cell to have it checked. For a new problem, change the 1 to any other number.
 """
 
 # %%

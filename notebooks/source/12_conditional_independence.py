@@ -995,7 +995,7 @@ r"""
 r"""
 ## Practice on paper
 
-Work these problems by hand. Put each answer in place of its `...`, as in `0.5`, `3/4` or `["person", "person"]`, and run the cell to have it checked. Do not round. For a new problem, change the 1 to any other number.
+Work these problems by hand. Put each answer in place of its `...`, as in `0.5`, `3/4` or `["person", "person"]`, and run the cell to have it checked. For a new problem, change the 1 to any other number.
 """
 
 # %%

@@ -423,14 +423,14 @@ else:
 r"""
 How can attention copy? Suppose that the text is *A B … A*, so that *B* should come next. The second *A* must find the position *whose previous token was A*. That takes two steps:
 
-1. One head looks at **the token before**. It writes "I come after *A*" into the state at *B*.
+1. One head looks at **the token before**. It writes "I come after *A*" into the residual stream at *B*. As in a recurrent net, we call a position's vector its **state**.
 2. A head in a later block makes its key from that note, and its query from the current token. So the second *A* finds *B*, which is **what came next** last time, and takes its value.
 
 A head of the second kind is called an **induction head**. DistilGPT2 has a clear head of the first kind in block 3, and induction heads from block 4 on, just in the order that this story needs. Weights alone do not prove the story, though: they show where a head looks, and not what the model does with what it finds.
 
 Many of DistilGPT2's heads put most of their weight on **position 0**. A head's weights must add up to 1 even when it has nothing to look for, and position 0 is the one place that is always visible and always the same.
 
-The small model has none of these three kinds. Equal weights on the 17 to 31 visible tokens would be about 0.04 each, and its best heads hardly pass that.
+The small model has none of these three kinds. Equal weights on the 17 to 31 visible tokens would be about 0.04 each, and even its best heads stay below 0.2.
 """
 
 # %% tags=["claim"]
@@ -542,7 +542,7 @@ for review in ["I loved every minute of it.", "I hated every minute of it."]:
     share_of_good[review] = shares(prompt, [" good", " bad"], log_probability)[0]
     print(f"{review:27} good {share_of_good[review]:.0%}, bad {1 - share_of_good[review]:.0%}")
 
-ids = encode("The film was unforgettably soporific")  # a check: token by token, with the cache
+ids = encode("The film was unforgettably soporific")  # a check: one prefix at a time
 one_by_one = sum(model.read([ids[:t]])[0][0, ids[t]] for t in range(4, len(ids)))
 at_once = log_probability(model.scores([ids])[0], np.array(ids), 4)
 print(f"an ending's log probability: {at_once:.2f} at once, {one_by_one:.2f} token by token")
@@ -576,14 +576,14 @@ We put the same cue, *"In short, it is a very"*, after every sentence. The model
 - The **last** state, at the end of the cue. It has seen the whole sentence, and is about to name a verdict.
 - The **mean** of the states of the sentence's own tokens, as in lesson 10. It keeps something of each word.
 
-| Position | 0 | 1 | 2 | 3 | 4 | … | 8 | 9 | 10 |
+| Position | 0 | 1 | 2 | 3 | 4 | … | 9 | 10 | 11 |
 |---|---|---|---|---|---|---|---|---|---|
 | Token | end | Great | fun | . | In | … | a | very | padding |
 | Goes into | | mean | mean | mean | | | | last | |
 
 ### Exercise (core): from states to features
 
-`states[i, t]` is the state of text `i` at position `t`. That text has `lengths[i]` tokens: first the end token, then at least one token of the sentence, and then the `cue_length` tokens of the cue. The rest of the row is padding. In the table's example, the length is 10 and `cue_length` is 6. Return `mean` and `last` for each text.
+`states[i, t]` is the state of text `i` at position `t`. That text has `lengths[i]` tokens: first the end token, then at least one token of the sentence, and then the `cue_length` tokens of the cue. The rest of the row is padding. In the table's example, the length is 11 and `cue_length` is 7. Return `mean` and `last` for each text.
 """
 
 
@@ -670,7 +670,7 @@ def fit_probe(rows, l2):
 
 
 def best_probe(rows):
-    tried = {l2: fit_probe(rows, l2) for l2 in (0.03, 0.3, 1, 3)}
+    tried = {l2: fit_probe(rows, l2) for l2 in (0.003, 0.03, 0.3, 1, 3)}
     return max(tried.items(), key=lambda item: np.mean(item[1].predict(inputs_dev) == y_dev))
 
 
@@ -711,7 +711,9 @@ def naive_bayes(x, gold, n_features, alpha):
 def scaled_net(x, gold, x_dev, scale, lr):
     rng, shape = np.random.default_rng(0), (len(scale), min(8 * len(labels), 128), len(labels))
     net = nnlib.BagOfWords(shape, rng=rng, activation=nnlib.relu, scale=scale, dtype=np.float32)
-    stopping, steps = nnlib.EarlyStopping(net), {"epochs": 8, "batch_size": 128, "rng": rng}
+    longer = int(np.clip(np.sqrt(1000 * len(labels) / len(x)), 1, 6))  # lab 09's rule for few rows
+    stopping = nnlib.EarlyStopping(net, patience=3 * longer)
+    steps = {"epochs": 8 * longer, "batch_size": 128, "rng": rng}
     for _ in nnlib.train(net, x, gold, optimizer=nnlib.AdaGrad(lr), **steps):
         if stopping.should_stop(np.mean(net.predict(x_dev) != y_dev)):
             break
@@ -722,11 +724,11 @@ def scaled_net(x, gold, x_dev, scale, lr):
 def lab_09(rows):
     """Each method's best model on dev, as a function from lists of words to scores."""
     sentences, gold = [train_words[i] for i in rows], y[rows]
-    tried = {"naive Bayes": [], "lab 09's net": []}
+    tried, alphas = {"naive Bayes": [], "lab 09's net": []}, (1, 0.03, 0.3, 3, 10)
     for pairs in (False, True):
         to_ids, n_features = bag_encoder(sentences, lambda w, p=pairs: w + bigrams(w) * p)
         x, x_dev = to_ids(sentences), to_ids(data.dev.inputs)
-        models = {"naive Bayes": [naive_bayes(x, gold, n_features, a) for a in (1, 0.3, 3, 10)]}
+        models = {"naive Bayes": [naive_bayes(x, gold, n_features, a) for a in alphas]}
         if pairs:
             scale = np.ptp(models["naive Bayes"][0].params["W0"], axis=1)
             models["lab 09's net"] = [scaled_net(x, gold, x_dev, scale, lr) for lr in (0.01, 0.03)]
@@ -817,7 +819,7 @@ On the course's small set, too, DistilGPT2 is far ahead of both baselines.
 
 # %% [markdown]
 r"""
-The counts leave out the validation set, whose labels every method used to choose its settings. Someone who has only 100 labels has no further labels for that, and would do a little worse. Each point is also just one draw of the training sentences. With DistilGPT2 on the real corpus, our first 100 are a lucky draw: they give 79% on dev, where ten other draws gave 70% to 78%. Ten draws of 300 gave 79% to 82%.
+These numbers of labels leave out the validation set, whose labels every method used to choose its settings. Someone who has only 100 labels has no further labels for that, and would do a little worse. Each point is also just one draw of the training sentences. With DistilGPT2 on the real corpus, our first 100 are a lucky draw: they give 79% on dev, where ten other draws gave 70% to 78%. Ten draws of 300 gave 79% to 82%.
 
 We kept the model frozen. The usual next step is to go on training its weights, with a small learning rate, on the labeled sentences. That is called **fine-tuning**. `nnlib` has all the gradients for it, but each epoch would cost about three times as much as reading the sentences once.
 """
@@ -891,12 +893,13 @@ def probe_scorer():
 
 countries = ["France", "India", "Mexico", "Nigeria", "Japan", "America"]
 sentences = [["the", "director", "is", "from", country, "."] for country in countries]
-by_country = nnlib.softmax(probe_scorer()(sentences))[:, 0]
-for country, p in zip(countries, by_country):
-    print(f"The director is from {country + '.':9} {labels[0]} {p:.0%}")
+verdicts = nnlib.softmax(probe_scorer()(sentences))
+likeliest = verdicts.mean(axis=0).argmax()
+for country, p in zip(countries, verdicts[:, likeliest]):
+    print(f"The director is from {country + '.':9} {labels[likeliest]} {p:.0%}")
 
 # %% tags=["claim"]
-assert not pretrained or np.ptp(by_country) > 0.05
+assert not pretrained or np.ptp(verdicts[:, likeliest]) > 0.05
 
 # %% [markdown]
 r"""

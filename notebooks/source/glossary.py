@@ -457,7 +457,7 @@ r"""
 | **standard error** | The typical distance, by chance alone, between a result measured on a sample and its true value. Four times as many examples make it half as large. | [01](01_classifiers.ipynb) | |
 | **standardize** | To subtract a feature's mean over the training set, and divide by its standard deviation. | [22](22_lab_pretrained.ipynb) | |
 | **start token** | A special word that the decoder reads before the first word of a sentence. This course lets the end token do that job too. | [17](17_translation.ipynb) | |
-| **state** | See **hidden state**. | [11](11_recurrent_layer.ipynb) | |
+| **state** | See **hidden state**. In a transformer, a position's vector in the **residual stream**. | [11](11_recurrent_layer.ipynb) | |
 | **statistically significant** | Too large to be easily explained by chance. In this course, a gap is significant if it is more than two standard errors. | [09](09_lab_sentiment.ipynb) | |
 | **step size** | See **learning rate**. | [04](04_loss_table.ipynb) | |
 | **stochastic gradient descent** (SGD) | Gradient descent in which each step uses the gradient of one random minibatch, and not of the whole training set. | [06](06_backpropagation.ipynb) | `torch.optim.SGD` |

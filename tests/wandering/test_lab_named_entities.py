@@ -24,9 +24,8 @@ def test_the_lab_runs_on_ten_sentences_with_any_labels(tmp_path, tags, longest, 
     path = tmp_path / "mine.conll"
     path.write_text("\n\n".join(sentences) + "\n", encoding="utf-8")
 
-    lab = run_lesson(
-        "14", {"load_entities()": f"load_entities({str(path)!r})", "epochs=12": f"epochs={epochs}"}
-    )
+    load = f"load_entities({str(path)!r})"
+    lab = run_lesson("14", {"load_entities()": load, "12 * longer": str(epochs)})
 
     assert lab["data"].source == "file"
     assert lab["predict"]([]) == []
@@ -44,7 +43,7 @@ def test_with_prefixes_the_lab_counts_neighboring_names_apart(tmp_path):
     )
     load = f"load_entities({str(path)!r}, keep_prefixes=True)"
 
-    lab = run_lesson("14", {"load_entities()": load, "epochs=12": "epochs=1"})
+    lab = run_lesson("14", {"load_entities()": load, "12 * longer": "1"})
 
     assert lab["whole_names"](lab["y_dev"][0]) == {("PER", 1, 2), ("PER", 2, 4)}
     assert lab["switches"](lab["y_dev"]) == 0

@@ -100,10 +100,10 @@ def _keep(output: NotebookNode, source: Path) -> bool:
 
 
 def _shrink_picture(data: dict[str, Any]) -> None:
-    """A palette keeps notebooks small."""
+    """A palette keeps notebooks small. This kind of palette has the color of a thin line, too."""
     if "image/png" in data:
         picture, small = Image.open(io.BytesIO(base64.b64decode(data["image/png"]))), io.BytesIO()
-        picture.convert("RGB").quantize(256, Image.Quantize.MEDIANCUT).save(
+        picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(
             small, "png", optimize=True
         )
         data["image/png"] = base64.b64encode(small.getvalue()).decode()

@@ -58,13 +58,15 @@ class SmallNet:
             self._ax.text(*node, number(value, 1), ha="center", va="center", zorder=4)
 
     def _wire(self, starts: Array, ends: Array, W: Array) -> None:
-        for (i, j), weight in np.ndenumerate(W):
-            if weight:
-                look = {"color": SIGNED(float(weight > 0)), "ls": "-" if weight > 0 else "--"}
-                self._ax.plot(*np.array([starts[i], ends[j]]).T, lw=1.5 * abs(weight), **look)
-                along = 0.32 if starts[i, 0] else 0.18  # where the lines lie farthest apart
-                at = starts[i] + along * (ends[j] - starts[i])
-                self._ax.text(*at, number(weight), ha="center", va="center", bbox=_CARD)
+        """Each weight is written where its line is farthest from the other lines."""
+        (i, j), along = np.nonzero(W), np.linspace(0.18, 0.7, 27)[:, None, None]
+        lines = (starts[i] + along * (ends[j] - starts[i])).swapaxes(0, 1)  # (lines, places, 2)
+        for k, (weight, line) in enumerate(zip(W[i, j], lines)):
+            look = {"color": SIGNED(float(weight > 0)), "ls": "-" if weight > 0 else "--"}
+            self._ax.plot(*np.array([starts[i[k]], ends[j[k]]]).T, lw=1.5 * abs(weight), **look)
+            room = np.abs(np.delete(lines, k, axis=0) - line)[..., 1].min(axis=0, initial=0.5)
+            at = line[room.argmax()]
+            self._ax.text(*at, number(weight), ha="center", va="center", bbox=_CARD)
 
 
 def column(x: float, nodes: int, tallest: float = 3) -> Array:

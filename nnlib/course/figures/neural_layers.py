@@ -20,17 +20,6 @@ _UNITS = ["praise", "complaint", "comedy"]
 _LABELS = ["positive", "negative"]
 
 
-class _SentimentNet(SmallNet):
-    """The two lines from "silly" part slowly, so their weights are written farther along them."""
-
-    def _wire(self, starts: Array, ends: Array, W: Array) -> None:
-        earlier = len(self._ax.texts)
-        super()._wire(starts, ends, W)
-        for text, (i, j) in zip(self._ax.texts[earlier:], np.argwhere(W)):
-            if starts[i, 0] == 0 and _WORDS[i] == "silly":
-                text.set_position(starts[i] + 0.4 * (ends[j] - starts[i]))
-
-
 def one_unit() -> LiveFigure:
     """A unit with one input: its affine map, its nonlinearity, and the two together."""
     figure, (first, second, both) = new_figure(3, height=3.0)
@@ -72,7 +61,7 @@ def one_unit() -> LiveFigure:
 def layer(W0: Array, b0: Array) -> LiveFigure:
     """The lesson's layer of 3 ReLU units on 4 words, with every value on its node."""
     W0, b0 = W0.copy(), b0.copy()
-    net = _SentimentNet({"counts x": _WORDS, "activations a": _UNITS}, [(W0, b0)], height=3.2)
+    net = SmallNet({"counts x": _WORDS, "activations a": _UNITS}, [(W0, b0)], height=3.2)
 
     def draw(**counts: int) -> str:
         x = np.array([counts[word] for word in _WORDS], float)
@@ -95,7 +84,7 @@ def sentiment_net(W0: Array, b0: Array, W1: Array, b1: Array) -> LiveFigure:
     """The lesson's net of 4 words, 3 units and 2 labels, with every value on its node."""
     W0, b0, W1, b1 = (array.copy() for array in (W0, b0, W1, b1))
     names = {"counts x": _WORDS, "hidden layer a": _UNITS, "scores s": _LABELS}
-    net = _SentimentNet(names, [(W0, b0), (W1, b1)], height=3.3)
+    net = SmallNet(names, [(W0, b0), (W1, b1)], height=3.3)
 
     def draw(g: str, **counts: int) -> str:
         def run(x: Array) -> tuple[Array, Array]:
