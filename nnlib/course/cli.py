@@ -146,7 +146,7 @@ def _start(options: argparse.Namespace) -> None:
         print("add its number to this command: --fresh 04")
     sys.stdout.flush()
     if not options.copy_only:
-        start.launch(folder, flags)
+        start.launch(folder, summaries.latest_lesson(Progress(folder / FILE)), flags)
 
 
 def _progress(options: argparse.Namespace) -> None:

@@ -15,10 +15,11 @@ def free_port():
 
 
 def listening(home):
-    """Jupyter's record, once the port is open. It says that it is running a moment before that."""
-    if "is running at" not in (home / "log").read_text(errors="replace"):
+    """Jupyter's record, once the port is open. It writes the record a moment before that."""
+    try:
+        record = json.loads(next(home.glob("jpserver-*.json")).read_text())
+    except (StopIteration, ValueError):  # not yet written, or only in part
         return None
-    record = json.loads(next(home.glob("jpserver-*.json")).read_text())
     with socket.socket() as probe:
         return record if probe.connect_ex(("127.0.0.1", record["port"])) == 0 else None
 

@@ -22,12 +22,13 @@ class Progress:
         self._unsaved: dict[str, Status] = {}
 
     def verdicts(self) -> dict[str, Status]:
-        """The latest for each exercise that was attempted."""
+        """The latest for each exercise that was attempted, in the order in which they came."""
         found: dict[str, Status] = {}
         for line in self._lines():
             with contextlib.suppress(ValueError, KeyError, TypeError):
                 entry = json.loads(line)
                 if entry["version"] == _VERSION and entry["status"] in MARKS:
+                    found.pop(entry["exercise"], None)
                     found[entry["exercise"]] = entry["status"]
         return found | self._unsaved
 

@@ -28,6 +28,15 @@ def of_course(progress: Progress) -> tuple[str, str]:
     return title, "\n".join([*lines, progress.trouble]).strip()
 
 
+def latest_lesson(progress: Progress) -> str:
+    """The lesson in which a verdict last changed, or else the first one."""
+    lessons = [path.stem for path in in_folder(bundled("notebooks"), ".ipynb")]
+    homes = {e.name: lesson for lesson in lessons for e in exercises.of_lesson(lesson)}
+    return next(
+        (homes[name] for name in reversed(progress.verdicts()) if name in homes), lessons[0]
+    )
+
+
 def _totals(statuses: Iterable[Status]) -> str:
     counts = Counter(statuses)
     return ", ".join(f"{counts[status]} {status}" for status in MARKS)

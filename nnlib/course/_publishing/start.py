@@ -65,7 +65,7 @@ def split_arguments(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     return words, flags
 
 
-def launch(folder: Path, flags: Sequence[str]) -> None:
+def launch(folder: Path, lesson: str, flags: Sequence[str]) -> None:
     """Run JupyterLab until it is stopped. The files in jupyter/ set defaults; flags override them."""
     from jupyterlab.labapp import LabApp
 
@@ -73,4 +73,6 @@ def launch(folder: Path, flags: Sequence[str]) -> None:
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, settings))
     if corpora := os.environ.get("NNLIB_DATA"):  # kernels start in another folder
         os.environ["NNLIB_DATA"] = str(Path(corpora).expanduser().resolve())
+    if not any("default_url" in flag for flag in flags):  # Jupyter refuses a setting given twice
+        flags = [f"--LabApp.default_url=/lab/tree/{lesson}.ipynb", *flags]
     LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", *flags])

@@ -3,6 +3,7 @@ import urllib.request
 
 import pytest
 
+from nnlib.course._checker.progress import FILE, Progress
 from nnlib.course._publishing import start
 from nnlib.course.cli import main
 from nnlib.text._files import bundled
@@ -23,6 +24,21 @@ def test_it_serves_the_first_lesson_on_loopback_behind_a_token(tmp_path):
             assert b"The loss table" in notebook.read()
         with pytest.raises(urllib.error.HTTPError, match="403"):
             local.open(contents)
+
+
+def test_a_later_start_opens_the_lesson_of_the_latest_verdict(tmp_path):
+    folder = tmp_path / "mine"
+    folder.mkdir()
+    progress = Progress(folder / FILE)
+    progress.record("hinge_loss", "failed")
+    for name in ("bptt", "hinge_loss", "an instructor's own"):
+        progress.record(name, "passed")
+    local = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with (
+        started(folder, "--port", str(free_port())) as server,
+        local.open(f"{server['url']}?token={server['token']}") as page,
+    ):
+        assert f"/lab/tree/{LESSON}" in page.url
 
 
 def test_a_second_start_adds_what_is_missing_and_keeps_the_students_work(tmp_path, capsys):
