@@ -85,6 +85,22 @@ def test_work_is_checked_and_kept(lite, published, monkeypatch):
     expect(output).to_contain_text("second")
 
 
+@needs_pyodide
+def test_the_page_asks_to_close_lessons_and_their_pythons_end(lite):
+    lite.open("00_start")
+    workers = len(lite.page.workers)
+    for name in ["01_classifiers", "02_neural_layers", "03_why_nonlinearities", "00_start"]:
+        lite.command("docmanager:open", path=f"{name}.ipynb")
+        lite.wait_for_notebook()
+    expect(lite.notice).to_contain_text("Close the tabs")
+    assert lite.eventually(lambda: len(lite.page.workers) == 4 * workers, 60)
+
+    lite.command("docmanager:save-all")
+    lite.command("application:close-other-tabs")
+    expect(lite.notice).to_be_hidden()
+    assert lite.eventually(lambda: len(lite.page.workers) == workers, 60)
+
+
 def test_the_page_says_when_python_cannot_be_loaded(lite, published):
     listing = published / "course" / "packages.json"
     listing.write_text(json.dumps(json.loads(listing.read_text()) | {"pyodide": "./absent/"}))

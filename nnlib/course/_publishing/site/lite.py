@@ -31,6 +31,8 @@ _SETTINGS: dict[str, Any] = {
     "settingsOverrides": {
         "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 5},
         "@jupyterlab/filebrowser-extension:browser": {"autoOpenUploads": False},  # stay in the lab
+        # Otherwise a closed lesson's Python would keep its memory.
+        "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},
     },
 }
 

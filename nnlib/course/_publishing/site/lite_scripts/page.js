@@ -1,4 +1,4 @@
-// Two things that JupyterLite's page lacks: a notice that Python is loading, or why it did not,
+// Two things that JupyterLite's page lacks: a notice that Python is loading, or what is amiss,
 // and the open notebook's name in the address, so that a reload comes back to it.
 
 const LOADING =
@@ -8,6 +8,10 @@ const FAILED = "Python could not be loaded. Check your connection, and reload th
 const NO_FILES =
   "In this window Python cannot save your progress or read your files. " +
   "Open the course at an https address, in a window that is not private.";
+const CROWDED =
+  "Each open lesson takes about 0.4 GB of memory. " +
+  "Close the tabs of those that you have finished: your work is saved.";
+const ROOM = 3; // for Pythons, until the notice comes
 
 const notice = document.createElement("div");
 notice.id = "nnlib-notice";
@@ -34,7 +38,8 @@ function message(session) {
   if (kernel.status === "idle") started.add(kernel);
   if (kernel.status.endsWith("starting")) started.delete(kernel);
   if (!started.has(kernel)) return failure ? `${FAILED} (${failure.slice(0, 200)})` : LOADING;
-  return navigator.serviceWorker ? "" : NO_FILES;
+  if (!navigator.serviceWorker) return NO_FILES;
+  return [...jupyterapp.serviceManager.sessions.running()].length > ROOM ? CROWDED : "";
 }
 
 function remember(path) {
