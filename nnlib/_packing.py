@@ -50,9 +50,9 @@ class Packing:
         x[self._places] = rows
         return x.reshape(*self._padded.shape, -1)
 
-    def join(self, by_time: dict[int, Array]) -> Array:
+    def join(self, by_time: dict[int, Array], dtype: np.dtype) -> Array:
         """Each time's rows -> (tokens, size)"""
-        return np.concatenate([by_time[t] for t in range(len(self.steps))])
+        return np.concatenate([by_time[t] for t in range(len(self.steps))], dtype=dtype)
 
     def room_for_states(self, a0: Array) -> Array:
         """(tokens + batch, size), with the starting states filled in."""

@@ -79,8 +79,8 @@ def scan(
                 da[before] += da_direct
 
         # Every time adds its contribution to the same weights: each product sums over all the rows.
-        a_prev, dz_rows = a.take(packing.previous, axis=0), packing.join(dz)
-        dW_aa = a_prev[:, :units].T @ packing.join(d_from_a)
+        a_prev, dz_rows = a.take(packing.previous, axis=0), packing.join(dz, a.dtype)
+        dW_aa = a_prev[:, :units].T @ packing.join(d_from_a, a.dtype)
         dW_ax = x_rows.T @ dz_rows[:, :width]
         db = np.ones(len(x_rows), a.dtype) @ dz_rows  # a bias multiplies 1
         dx, da0 = packing.unpack(dz_rows[:, :width] @ W_ax.T), da[packing.starts]

@@ -109,3 +109,13 @@ def test_a_batch_of_nothing_but_padding_keeps_its_starting_state(cell):
     assert (a == a0[:, None]).all() and (da0 == 3).all()
     assert [d.shape for d in d_weights] == [w.shape for w in weights]
     assert not any(gradient.any() for gradient in (dx, *d_weights))
+
+
+def test_scan_keeps_the_float_type_even_if_a_step_does_not():
+    def step(from_x, from_a, a_prev):
+        gain = np.float64(0.5)
+        return gain * (from_x + from_a), lambda da: (gain * da, gain * da, None)
+
+    arrays = [np.ones(shape, np.float32) for shape in [(2, 3, 4), (2, 5), (4, 5), (5, 5), (5,)]]
+    a, backward = nnlib.scan(step, *arrays)
+    assert {array.dtype for array in (a, *backward(a))} == {np.dtype(np.float32)}
