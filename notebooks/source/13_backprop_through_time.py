@@ -1004,7 +1004,7 @@ r"""
 r"""
 ## Practice on paper
 
-Work these problems by hand. Put each answer in place of its `...`, as in `2.5` or `[1, -3]`, and run the cell to have it checked. For a new problem, change the 1 to any other number.
+Work these problems by hand. Put each answer in place of its `...`, as in `2.5`, `3/4` or `[1, -3]`, and run the cell to have it checked. For a new problem, change the 1 to any other number.
 """
 
 # %%

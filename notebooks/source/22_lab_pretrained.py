@@ -430,7 +430,7 @@ A head of the second kind is called an **induction head**. DistilGPT2 has a clea
 
 Many of DistilGPT2's heads put most of their weight on **position 0**. A head's weights must add up to 1 even when it has nothing to look for, and position 0 is the one place that is always visible and always the same.
 
-The small model has none of these three kinds. Equal weights on the 17 to 31 visible tokens would be about 0.04 each, and even its best heads stay below 0.2.
+The small model has none of these three kinds. Equal weights on the 17 to 31 visible tokens would be about 0.04 each, and its best heads stay below 0.2, where DistilGPT2's pass 0.8.
 """
 
 # %% tags=["claim"]

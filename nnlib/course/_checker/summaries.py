@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import product
 
 from ...text._files import bundled
 from .. import exercises
@@ -20,8 +21,8 @@ def of_lesson(progress: Progress, lesson: str) -> tuple[str, str]:
 def of_course(progress: Progress) -> tuple[str, str]:
     verdicts = progress.verdicts()
     lessons = {
-        path.stem: [verdicts.get(e.name, "not attempted") for e in exercises.of_lesson(path.stem)]
-        for path in in_folder(bundled("notebooks"), ".ipynb")
+        lesson: [verdicts.get(e.name, "not attempted") for e in exercises.of_lesson(lesson)]
+        for lesson in _lessons()
     }
     lines = [f"{name}:  {' '.join(map(MARKS.__getitem__, row))}" for name, row in lessons.items()]
     title = f"The whole course: {_totals(status for row in lessons.values() for status in row)}"
@@ -30,11 +31,15 @@ def of_course(progress: Progress) -> tuple[str, str]:
 
 def latest_lesson(progress: Progress) -> str:
     """The lesson in which a verdict last changed, or else the first one."""
-    lessons = [path.stem for path in in_folder(bundled("notebooks"), ".ipynb")]
-    homes = {e.name: lesson for lesson in lessons for e in exercises.of_lesson(lesson)}
-    return next(
-        (homes[name] for name in reversed(progress.verdicts()) if name in homes), lessons[0]
-    )
+    lessons = _lessons()
+    for name, lesson in product(reversed(progress.verdicts()), lessons):
+        if any(e.name == name for e in exercises.of_lesson(lesson, own=False)):
+            return lesson
+    return lessons[0]
+
+
+def _lessons() -> list[str]:
+    return [path.stem for path in in_folder(bundled("notebooks"), ".ipynb")]
 
 
 def _totals(statuses: Iterable[Status]) -> str:

@@ -10,10 +10,13 @@ from .._checker.replaying import FILE, records_here, replayed
 from ..exercise import Exercise
 
 
-def of_lesson(lesson: str) -> list[Exercise]:
-    """The exercises of a lesson such as "04_loss_table", in the order of its notebook."""
-    if own := [replayed(record) for record in records_here() if record["sheet"] == lesson]:
-        return own
+def of_lesson(lesson: str, *, own: bool = True) -> list[Exercise]:
+    """The exercises of a lesson such as "04_loss_table", in the order of its notebook.
+
+    With `own`, it may also be a sheet of the assignment in the working folder.
+    """
+    if own and (sheet := [replayed(r) for r in records_here() if r["sheet"] == lesson]):
+        return sheet
     name = lesson.lstrip("0123456789_")
     if name not in _lessons():
         raise ValueError(f"There is no lesson {lesson!r}. The lessons: {', '.join(_lessons())}.")

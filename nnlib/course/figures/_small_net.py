@@ -58,7 +58,7 @@ class SmallNet:
             self._ax.text(*node, number(value, 1), ha="center", va="center", zorder=4)
 
     def _wire(self, starts: Array, ends: Array, W: Array) -> None:
-        """Each weight is written where its line is farthest from the other lines."""
+        """Each weight is written at the first place where its line is clear, or else where clearest."""
         (i, j), along = np.nonzero(W), np.linspace(0.18, 0.7, 27)[:, None, None]
         lines = (starts[i] + along * (ends[j] - starts[i])).swapaxes(0, 1)  # (lines, places, 2)
         for k, (weight, line) in enumerate(zip(W[i, j], lines)):

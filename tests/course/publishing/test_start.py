@@ -29,6 +29,7 @@ def test_it_serves_the_first_lesson_on_loopback_behind_a_token(tmp_path):
 def test_a_later_start_opens_the_lesson_of_the_latest_verdict(tmp_path):
     folder = tmp_path / "mine"
     folder.mkdir()
+    (tmp_path / "nnlib-exercises.json").write_text("damaged, and of no concern to this command")
     progress = Progress(folder / FILE)
     progress.record("hinge_loss", "failed")
     for name in ("bptt", "hinge_loss", "an instructor's own"):
